@@ -14,17 +14,17 @@ def id_of(text: str) -> int:
     return xxh3_64_intdigest(text.encode()) - 2**63
 
 
-def url_rows(urls: Iterable[str]) -> pa.Table:
-    """Rows for `_ws.urls`."""
+def url_rows(urls: Iterable[str], ids: Iterable[int] | None = None) -> pa.Table:
+    """Rows for `_ws.urls`. Give their `ids` if those are known."""
     names = list(urls)
-    hosts = [host_of(url) for url in names]
+    hosts = list(map(host_of, names))
     sites = {host: id_of(host.removeprefix("www.")) for host in set(hosts)}
     return pa.table(
         {
-            "url_id": column([id_of(url) for url in names], pa.int64()),
+            "url_id": column(list(map(id_of, names) if ids is None else ids), pa.int64()),
             "url": column(names, pa.string()),
             "host": column(hosts, pa.string()),
-            "domain": column([domain_of(host) for host in hosts], pa.string()),
-            "site_id": column([sites[host] for host in hosts], pa.int64()),
+            "domain": column(list(map(domain_of, hosts)), pa.string()),
+            "site_id": column(list(map(sites.get, hosts)), pa.int64()),
         }
     )

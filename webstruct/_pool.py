@@ -11,6 +11,7 @@ import queue
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 import traceback
@@ -18,7 +19,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager, suppress
-from typing import IO, Any, TypeVar
+from typing import Any, TypeVar
 
 from webstruct._arrow import spare_pandas
 from webstruct._errors import WebstructError
@@ -36,8 +37,10 @@ _ENVIRONMENT = {
     "MALLOC_TRIM_THRESHOLD_": str(64 * 2**20),
     "MALLOC_MMAP_THRESHOLD_": str(16 * 2**20),
 }
+_PIPE_BYTES = 2**20
+_CAN_WATCH = hasattr(signal, "setitimer")
 
-_to_parent: IO[bytes] | None = None
+_notes: int | None = None
 
 
 class WorkerDied(WebstructError):
@@ -96,58 +99,76 @@ class Pool(Executor):
 
     def _attend(self) -> None:
         """Feed one worker, and replace it if it dies."""
-        process = None
+        worker = None
         while (job := self._jobs.get()) and not self._closed:
             future, task = job
             if not future.set_running_or_notify_cancel():
                 continue
             try:
-                process = process or self._start()
-                future.set_result(_exchange(process, task))
+                worker = worker or self._start()
+                future.set_result(worker.run(task))
             except Exception as error:
                 if isinstance(error, WorkerDied):
-                    process = None
+                    worker = None
                 future.set_exception(error)
-        if process:
-            _end(process)
+        if worker:
+            worker.end()
 
-    def _start(self) -> subprocess.Popen[bytes]:
+    def _start(self) -> "_Worker":
+        worker = _Worker()
+        self._processes.append(worker.process)
+        if self._closed:
+            worker.process.kill()
+        return worker
+
+
+class _Worker:
+    """One process, as the parent sees it."""
+
+    def __init__(self) -> None:
+        # The worker notes here what it is `watching`. A message would wake the parent each time.
+        self._notes = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        shared = [self._notes.fileno()] if _CAN_WATCH else []
         paths = os.pathsep.join(path or "." for path in sys.path)
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"import {__name__} as p; p.serve({os.getpid()})"],
+        code = f"import {__name__} as p; p.serve({os.getpid()}, *{shared})"
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", code],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            pass_fds=shared,
             env=os.environ | _ENVIRONMENT | {"PYTHONPATH": paths},
             process_group=0,  # Ctrl-C is the parent's to handle.
         )
-        self._processes.append(process)
-        if self._closed:
-            process.kill()
-        return process
+        with suppress(ImportError, AttributeError, OSError):  # Only Linux can, and up to a quota.
+            import fcntl
 
+            assert self.process.stdout
+            fcntl.fcntl(self.process.stdout, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
-def _exchange(process: subprocess.Popen[bytes], task: bytes) -> Any:
-    assert process.stdin and process.stdout
-    watched = None
-    try:
-        pickle.dump(task, process.stdin, pickle.HIGHEST_PROTOCOL)
-        process.stdin.flush()
-        while (message := pickle.load(process.stdout))[0] == "watching":
-            watched = message[1]
-    except (EOFError, OSError, pickle.UnpicklingError):
-        raise WorkerDied(_end(process), watched) from None
-    if message[0] == "raised":
-        raise message[1]
-    return message[1]
+    def run(self, task: bytes) -> Any:
+        """The task's result. Raises what it raised, or `WorkerDied`."""
+        assert self.process.stdin and self.process.stdout
+        self._notes.truncate(0)
+        try:
+            pickle.dump(task, self.process.stdin, pickle.HIGHEST_PROTOCOL)
+            self.process.stdin.flush()
+            succeeded, result = pickle.load(self.process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            self._notes.seek(0)
+            noted = self._notes.read()
+            raise WorkerDied(self.end(), pickle.loads(noted) if noted else None) from None
+        if not succeeded:
+            raise result
+        return result
 
-
-def _end(process: subprocess.Popen[bytes]) -> int:
-    process.kill()
-    for pipe in (process.stdin, process.stdout):
-        with suppress(OSError):
-            if pipe:
-                pipe.close()
-    return process.wait()
+    def end(self) -> int:
+        """Stop the process, and give its exit status."""
+        self.process.kill()
+        for file in (self.process.stdin, self.process.stdout, self._notes):
+            with suppress(OSError):
+                if file:
+                    file.close()
+        return self.process.wait()
 
 
 @contextmanager
@@ -157,21 +178,16 @@ def watching(what: object, seconds: float) -> Iterator[None]:
     Python can't interrupt a parser that is busy in C, but the kernel can. Elsewhere this does
     nothing.
     """
-    if _to_parent is None or not hasattr(signal, "setitimer"):
+    if _notes is None:
         yield
         return
-    _send("watching", what)
+    with suppress(OSError):  # A full disk costs only the name of a page that hangs.
+        os.pwrite(_notes, pickle.dumps(what), 0)
     signal.setitimer(signal.ITIMER_PROF, seconds)
     try:
         yield
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
-
-
-def _send(kind: str, value: object) -> None:
-    assert _to_parent
-    _to_parent.write(pickle.dumps((kind, value), pickle.HIGHEST_PROTOCOL))
-    _to_parent.flush()
 
 
 def _follow(parent: int) -> None:
@@ -180,10 +196,11 @@ def _follow(parent: int) -> None:
     os._exit(1)
 
 
-def serve(parent: int) -> None:
+def serve(parent: int, notes: int | None = None) -> None:
     """A worker's life: run tasks from standard input until the parent goes."""
-    global _to_parent
-    _to_parent = os.fdopen(os.dup(1), "wb")
+    global _notes
+    _notes = notes
+    to_parent = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A stray print must not corrupt the pipe.
     threading.Thread(target=_follow, args=(parent,), daemon=True).start()
     spare_pandas()
@@ -193,8 +210,11 @@ def serve(parent: int) -> None:
             task = pickle.load(sys.stdin.buffer)
             try:
                 function, args, kwargs = pickle.loads(task)
-                _send("returned", function(*args, **kwargs))
+                answer = pickle.dumps((True, function(*args, **kwargs)), pickle.HIGHEST_PROTOCOL)
             except Exception as error:
                 error.add_note(f"In a worker:\n{traceback.format_exc()}")
-                _send("raised", error)
+                answer = pickle.dumps((False, error))
+            to_parent.write(answer)
+            to_parent.flush()
+            del answer
     os._exit(0)

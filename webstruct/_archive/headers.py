@@ -4,9 +4,8 @@ import base64
 import io
 import re
 from datetime import UTC, datetime
-from typing import Literal
-
-from warcio.statusandheaders import StatusAndHeadersParser
+from functools import cache
+from typing import Any, Literal
 
 Fields = dict[str, str]
 """Header values by lower-case name."""
@@ -16,7 +15,7 @@ BLANK_LINE = re.compile(rb"\n\r?\n")
 START_BYTES = 2**14
 """Enough to hold whatever `Syntax` takes for the start of a record."""
 
-_PARSER = StatusAndHeadersParser([], verify=False)
+_PLAIN_HEADER = re.compile(rb"[A-Z][ -~]*+\r?\n((?:[\w-]++:[ -~]*+\r?\n)*+)\r?\n")
 _LIST_FIELDS = frozenset({"content-encoding", "transfer-encoding", "x-robots-tag"})
 _WARC_START = rb"WARC/[01]\.\d{1,2} ?\r?\n[A-Za-z][\w-]{0,80}:"
 # URL, address, date, media type and length; version 2 has five more fields before the length.
@@ -57,7 +56,7 @@ def parse_fields(header: bytes) -> Fields:
     """The fields after a header's first line. Of a repeated field the first counts, or all of
     them if it is a list."""
     fields: Fields = {}
-    for name, value in _PARSER.parse(io.BytesIO(header)).headers:
+    for name, value in _split(header):
         name = name.lower()
         if name not in fields:
             fields[name] = value
@@ -66,11 +65,26 @@ def parse_fields(header: bytes) -> Fields:
     return fields
 
 
+def _split(header: bytes) -> list[tuple[str, str]]:
+    """Names and values. Nearly all headers are plain, and split in a third of warcio's time."""
+    if plain := _PLAIN_HEADER.fullmatch(header):
+        lines = [line.partition(":") for line in plain[1].decode().splitlines()]
+        return [(name, value.strip()) for name, _, value in lines]
+    return list(_parser().parse(io.BytesIO(header)).headers)
+
+
+@cache
+def _parser() -> Any:
+    from warcio.statusandheaders import StatusAndHeadersParser  # It imports fsspec, which is slow.
+
+    return StatusAndHeadersParser([], verify=False)
+
+
 def arc_fields(line: re.Match[bytes]) -> Fields:
     """An ARC record's line, as the WARC fields that mean the same."""
     return {
         "warc-type": "response",
-        "warc-target-uri": _PARSER.decode_header(bytes(line["url"])),
+        "warc-target-uri": _parser().decode_header(bytes(line["url"])),
         "warc-date": line["date"].decode(),
         "content-type": (line["type"] or b"").decode("latin-1"),
         "content-length": line["length"].decode(),

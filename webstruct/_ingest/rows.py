@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from datetime import datetime
+from functools import partial
 
 import pyarrow as pa
 
@@ -80,6 +81,9 @@ class Rows:
         self.pages = 0
         self.filtered = 0
         self._rows: dict[str, list[tuple[object, ...]]] = {name: [] for name in _SCHEMAS}
+        self._compress = partial(
+            zstd.ZstdCompressor(_ZSTD_LEVEL).compress, mode=zstd.ZstdCompressor.FLUSH_FRAME
+        )
         self._urls = _UrlIds()
         self._parsed: dict[int, Page] = {}
         self._digests: set[str] = set()
@@ -153,7 +157,7 @@ class Rows:
         digest = capture.digest
         if self.options.html and capture.body is not None and digest not in self._digests:
             self._digests.add(digest or "")
-            self._rows["html"].append((digest, zstd.compress(capture.body, _ZSTD_LEVEL)))
+            self._rows["html"].append((digest, self._compress(capture.body)))
         if key not in self._parsed:
             self._parsed[key] = self._parse(key, url, capture)
         return self._parsed[key]
@@ -206,7 +210,7 @@ class Rows:
         ]
         tables = {name: from_rows(rows, _SCHEMAS[name]) for name, rows in self._rows.items()}
         tables["links"] = self._links()
-        tables["urls"] = url_rows(self._urls)
+        tables["urls"] = url_rows(self._urls, self._urls.values())
         return tables
 
     def _links(self) -> pa.Table:

@@ -11,6 +11,12 @@ from webstruct._page.model import PageProblem
 from webstruct._page.urls import LinkResolver
 
 _DEFAULT_LIMITS = Limits()
+_EMPTY = LexborHTMLParser("")
+
+
+def tag_id(tag: str) -> int:
+    """A standard element's tag id is the same in every tree, and faster to read than its name."""
+    return _EMPTY.create_node(tag).tag_id
 
 
 class Document(NamedTuple):

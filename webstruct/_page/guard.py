@@ -5,6 +5,8 @@ The parser takes quadratic time in both, and can't be interrupted.
 
 from collections import defaultdict
 
+import numpy as np
+
 from webstruct._limits import Limits
 from webstruct._page.markup import TAG, attributes_at
 from webstruct._page.model import PageProblem
@@ -82,20 +84,20 @@ def _may_be_deep(html: bytes, depth: int) -> bool:
     """
     if len(html) <= len(b"<b>") * depth:
         return False
-    import numpy as np
-
-    data = np.frombuffer(html + bytes(_KEY_BYTES + 1), np.uint8)
+    data = np.frombuffer(html, np.uint8)
     is_opening = data == ord("<")
     tags = np.count_nonzero(is_opening)
     if tags <= depth or tags > _MOST_TAGS:
         return bool(tags > depth)
     starts = np.flatnonzero(is_opening) + 1
-    is_end = data[starts] == ord("/")
+    is_end = data.take(starts, mode="clip") == ord("/")
+    if tags - np.count_nonzero(is_end) <= depth:
+        return False
     starts += is_end
     keys = np.zeros(len(starts), np.int64)
     in_name = np.ones(len(starts), bool)
     for place in range(_KEY_BYTES):
-        byte = data[starts + place]
+        byte = data.take(starts + place, mode="clip")
         in_name &= (byte > ord("/")) & (byte != ord(">"))
         keys |= ((byte | 0x20) * in_name).astype(np.int64) << 8 * place
     void = [int.from_bytes(name[:_KEY_BYTES], "little") for name in _COMMON_VOID]

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from webstruct._limits import Limits
 from webstruct._page.model import Page
+from webstruct._page.spaces import collapse
 from webstruct._page.urls import LinkResolver
 
 ANCHOR_CHARACTERS = 1_000
@@ -14,11 +15,6 @@ ANCHOR_CHARACTERS = 1_000
 _ASCII_SPACES = re.compile(r"[ \t\n\f\r]+")
 _REFRESH = re.compile(r"\s*[\d.]++(?=[\s;,])\s*+[;,]?\s*+(?:url\s*=\s*)?(.*)", re.I | re.S | re.A)
 _DIRECTIVES_WITH_VALUES = ("max-", "unavailable_after")
-
-
-def collapse(text: str) -> str:
-    """The text with one space for each run of whitespace, and none at its ends."""
-    return " ".join(text.split())
 
 
 def clean_title(title: str) -> str | None:

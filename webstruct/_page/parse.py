@@ -1,17 +1,15 @@
 """One HTML capture to one page."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from webstruct._limits import Limits
 from webstruct._page import scripts
-from webstruct._page.dom import read_document
+from webstruct._page.dom import read_document, tag_id
 from webstruct._page.links import (
     ANCHOR_CHARACTERS,
     clean_title,
-    collapse,
     finish_links,
     read_rel,
     refresh_href,
@@ -19,6 +17,7 @@ from webstruct._page.links import (
 )
 from webstruct._page.model import Link, Page
 from webstruct._page.regions import Regions
+from webstruct._page.spaces import collapse
 from webstruct._page.urls import LinkResolver
 
 __all__ = ["Page", "parse_page"]
@@ -42,9 +41,19 @@ _TREATMENTS = {
     **dict.fromkeys(("meta", "link", "base", "title"), _OTHER),
     "a": _ANCHOR,
 }
+_TREATMENTS_BY_ID = {tag_id(tag): treatment for tag, treatment in _TREATMENTS.items()}
+_NO_REL = read_rel("")
 # On these, data-href names a style sheet or an image to load.
 _RESOURCES = ("style", "script", "img")
 _SCRIPT_TYPES = ("javascript", "ecmascript", "module")
+
+
+def _for_bytes(method: Callable[..., None]) -> Callable[[LexborNode, bytes], None]:
+    """Cython compiles a method for each type of argument. Choosing takes longer than running."""
+    return getattr(method, "__signatures__", {}).get("bytes", method)  # type: ignore[no-any-return]
+
+
+_insert_before, _insert_after = map(_for_bytes, (LexborNode.insert_before, LexborNode.insert_after))
 
 
 def parse_page(
@@ -73,7 +82,7 @@ def parse_page(
 
 
 def _walk(tree: LexborHTMLParser) -> tuple[list[_Element], list[_Element]]:
-    """The elements that may link or describe the page; and those of them that are not anchors.
+    """The elements that may link, and those that may describe the page.
 
     It also changes the tree, so that an element's text is what a reader sees: blocks are set
     apart by spaces, and code is removed. One walk is several times faster than selectors.
@@ -81,31 +90,32 @@ def _walk(tree: LexborHTMLParser) -> tuple[list[_Element], list[_Element]]:
     elements: list[_Element] = []
     others: list[_Element] = []
     hidden = []
-    clickable = {node.mem_id for node in tree.css(":is([onclick],[data-href])")}
-    treatment_of = _treatments_by_id().get
+    clickable = {node.mem_id for node in tree.css("[onclick],[data-href]")}
+    treatment_of = _TREATMENTS_BY_ID.get
     for node in tree.root.traverse() if tree.root else ():
         if treatment := treatment_of(node.tag_id):
             if treatment == _ANCHOR:
                 elements.append((node, "a", ""))
                 continue
             if treatment == _ITEM:
-                node.insert_before(b" ")
+                _insert_before(node, b" ")
             elif treatment == _BLOCK:
-                node.insert_before(b" ")
-                node.insert_after(b" ")
+                _insert_before(node, b" ")
+                _insert_after(node, b" ")
             elif treatment == _LIST:
-                node.insert_after(b" ")
+                _insert_after(node, b" ")
             elif treatment == _HIDDEN:
                 hidden.append(node)
             else:
                 tag = node.tag or ""
                 element = (node, tag, node.text_lexbor() if tag in ("script", "title") else "")
-                elements.append(element)
                 others.append(element)
+                if tag != "link":
+                    elements.append(element)
                 if tag in ("script", "title", "iframe"):
                     hidden.append(node)
                 elif tag == "select":
-                    node.insert_after(b" ")
+                    _insert_after(node, b" ")
                 continue
         if clickable and node.mem_id in clickable:
             elements.append((node, node.tag or "", ""))
@@ -113,13 +123,6 @@ def _walk(tree: LexborHTMLParser) -> tuple[list[_Element], list[_Element]]:
         while (child := node.first_child) is not None:
             child.decompose(recursive=False)
     return elements, others
-
-
-@cache
-def _treatments_by_id() -> dict[int, int]:
-    """A standard element's tag id is the same in every tree, and faster to read than its name."""
-    tree = LexborHTMLParser("")
-    return {tree.create_node(tag).tag_id: treatment for tag, treatment in _TREATMENTS.items()}
 
 
 class _Head:
@@ -180,13 +183,11 @@ def _links(
         is_anchor = tag in ("a", "area") and "href" in attributes
         target = resolve(attributes["href"] or "") if is_anchor else None
         if target:
-            rel, marked = read_rel(rel) if (rel := attributes.get("rel")) else (None, False)
+            rel, marked = read_rel(attributes["rel"] or "") if "rel" in attributes else _NO_REL
             anchor = _anchor(node, attributes)
             links.append((target, tag, anchor, rel, nofollow or marked, region_of(node)))
             if "onclick" not in attributes and "data-href" not in attributes:
                 continue
-        elif tag == "link":
-            continue
         seen = {target}
         for href, kind, anchor in _other_links(node, tag, attributes, code):
             if (target := resolve(href)) and target not in seen:
@@ -241,7 +242,8 @@ def _anchor(node: LexborNode, attributes: _Attributes) -> str:
     """The element's text; failing that its images' alt, then its own label or title."""
     if text := " ".join(node.text_lexbor().split()):
         return text[:ANCHOR_CHARACTERS]
-    alts = " ".join(image.attributes["alt"] or "" for image in node.css("img[alt]"))
+    images = [inner for inner in node.traverse() if inner.tag == "img"]
+    alts = " ".join([image.attributes.get("alt") or "" for image in images])
     for label in (alts, *map(attributes.get, ("alt", "aria-label", "title", "value"))):
         if label and (text := collapse(label)):
             return text[:ANCHOR_CHARACTERS]

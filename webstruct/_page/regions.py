@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from webstruct._page.links import collapse
+from webstruct._page.dom import tag_id
+from webstruct._page.spaces import collapse
 
 WRAPPER_SHARE = 0.6
 """With this share of a page's text, a `right-sidebar` or `header` is a wrapper. Set by eye."""
@@ -31,7 +32,7 @@ _ROLES = {
 }
 # On other elements, such as <body class="sidebar"> or <h2 class="header">, a class is styling.
 _CONTAINERS = _words("div section table tbody tr td ul ol dl p span center")
-_MARKABLE = _CONTAINERS | frozenset(_LANDMARKS)
+_MARKABLE = {tag_id(tag): tag for tag in (*_CONTAINERS, *_LANDMARKS)}
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _PLACES = (
@@ -85,25 +86,33 @@ class Regions:
 
     def of(self, element: LexborNode) -> str:
         """The region that the element's ancestors put it in."""
-        known = self._known
-        unknown = []
-        context = _PAGE
         node = element.parent
-        while node is not None:
-            if (key := node.mem_id) in known:
-                context = known[key]
-                break
-            unknown.append((key, node))
+        # Most links are alone in an item of a list that an earlier link has made known.
+        if node is not None and node.tag_id not in _MARKABLE:
             node = node.parent
-        for key, node in reversed(unknown):
-            tag = node.tag
-            if tag in _MARKABLE and ((attributes := node.attributes) or tag in _LANDMARKS):
-                get = attributes.get
-                inner = _enter(context, tag, get("role"), get("id"), get("class"))
-                if not (inner.guessed and context.region == "content" and self._wraps(node)):
-                    context = inner
-            known[key] = context
-        return context.region
+        if node is None:
+            return _PAGE.region
+        return (self._known.get(node.mem_id) or self._inside(node)).region
+
+    def _inside(self, innermost: LexborNode) -> _Context:
+        known = self._known
+        unknown = [innermost]
+        node = innermost.parent
+        while node is not None and node.mem_id not in known:
+            unknown.append(node)
+            node = node.parent
+        context = _PAGE if node is None else known[node.mem_id]
+        while unknown:
+            node = unknown.pop()
+            if tag := _MARKABLE.get(node.tag_id):
+                attributes = node.attributes
+                if attributes or tag in _LANDMARKS:
+                    get = attributes.get
+                    inner = _enter(context, tag, get("role"), get("id"), get("class"))
+                    if not (inner.guessed and context.region == "content" and self._wraps(node)):
+                        context = inner
+            known[node.mem_id] = context
+        return context
 
     def _wraps(self, node: LexborNode) -> bool:
         """Whether the element holds most of the page's text, and that is mostly not links."""
@@ -133,10 +142,9 @@ def _enter(
 
 
 def _guess(outer: _Context, id_: str, classes: str) -> _Context:
-    marks = [mark for name in (id_, *classes.split()) if (mark := _mark_of(name))]
-    if not marks:
+    mark = _first_mark(id_, classes)
+    if not mark:
         return outer
-    mark = marks[0]
     if mark == "main":
         # Boxes in a sidebar have the class `content`, but only the page's own has that id.
         return _PAGE if outer.guessed and _mark_of(id_) == "main" else outer
@@ -150,6 +158,10 @@ def _guess(outer: _Context, id_: str, classes: str) -> _Context:
     if outer.region in (mark, "footer") or (mark == "aside" and outer.region == "nav"):
         return outer
     return _Context(mark, guessed=True)
+
+
+def _first_mark(id_: str, classes: str) -> str | None:
+    return _mark_of(id_) or next(filter(None, map(_mark_of, classes.split())), None)
 
 
 def _names_the_site(names: str) -> bool:

@@ -47,8 +47,12 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _SCHEME = re.compile(r"(?!https?:)[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 _HOST = re.compile(r"\s*(?:(?:[A-Za-z][\w+.-]*:)?//)?(?:[^/?#\\]*@)?(\[[^\]/]*\]|[^/?#:\\]*)")
-# A last segment that the standard neither escapes nor rewrites, so it can just be appended.
-_PLAIN_SEGMENT = re.compile(r"[\w-][\w.-]*+/?", re.ASCII)
+# The way to a folder, then a path and query that the standard neither escapes nor rewrites.
+_PLAIN = re.compile(
+    r"""( (?:https?:)? //[\w.:-]++/ | / | (?:\.\.?/)*+ )
+    (?=[\w~-]) (?: [\w~-][\w.~%+,=@-]*+ (?: / | (?=\?) | \Z ) )*+ (?: \?[\w.~%+,=&;:/@-]*+ )?""",
+    re.ASCII | re.VERBOSE,
+)
 # Against a base with no path to join to, only an absolute URL parses.
 _NO_BASE = "about:blank"
 
@@ -84,7 +88,7 @@ def domain_of(host: str) -> str:
     if "." not in name or name.startswith("[") or name.rpartition(".")[2].isdigit():
         return name or host
     domain: str = _suffix_list().privatesuffix(name) or name
-    for service in BLOG_HOSTS:
+    for service in BLOG_HOSTS if name.endswith(BLOG_HOSTS) else ():
         if name.endswith(f".{service}"):
             author = name.removesuffix(f".{service}").rpartition(".")[2]
             return domain if author == "www" else f"{author}.{service}"
@@ -118,11 +122,13 @@ class LinkResolver:
 
     def resolve(self, href: str) -> str | None:
         """The normalised target; None if it is malformed or not HTTP(S)."""
-        path, mark, _ = href.strip(_PADDING).partition("#")
+        path = href.strip(_PADDING)
+        if "#" in path:
+            path = path.partition("#")[0]
+            if path and path[-1] <= " ":
+                path += "#"  # Keeps the space from being trimmed.
         if not path:
             return self._base if self._on_web else None
-        if mark and path[-1] <= " ":
-            path += mark  # Keeps the space from being trimmed.
         if self._codec and not path.isascii():
             path = self._encode_query(path)
         # Joining to no more of the base than matters lets pages share cached results.
@@ -149,11 +155,8 @@ class LinkResolver:
 @lru_cache(maxsize=2**15)
 def _target(base: str, href: str) -> str | None:
     """The joined URL; '' if it has another scheme, and None if it is malformed."""
-    cut = href.rfind("/", 0, -1) + 1
-    if _PLAIN_SEGMENT.fullmatch(href, cut):
-        folder = _folder(base, href[:cut])
-        if folder and "?" not in folder:
-            return folder + href[cut:]
+    if (plain := _PLAIN.fullmatch(href)) and (folder := _folder(base, plain[1])):
+        return folder + href[plain.end(1) :]
     url = _join(base, href)
     if url is None:
         return "" if _SCHEME.match(href) else None

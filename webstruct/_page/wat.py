@@ -9,13 +9,13 @@ from webstruct._page import scripts
 from webstruct._page.links import (
     ANCHOR_CHARACTERS,
     clean_title,
-    collapse,
     finish_links,
     read_rel,
     refresh_href,
     robots_rules,
 )
 from webstruct._page.model import Page
+from webstruct._page.spaces import collapse
 from webstruct._page.urls import LinkResolver
 
 _KINDS = {"A@/href": "a", "AREA@/href": "area", "FRAME@/src": "frame", "IFRAME@/src": "frame"}

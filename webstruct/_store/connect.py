@@ -9,8 +9,12 @@ import duckdb
 from webstruct._errors import DatabaseError
 from webstruct._store import schema
 
-# The oldest format with zstd for text. DuckDB 1.4 opens it; it can't open 2.0's default.
-_STORAGE_VERSION = "v1.2.0"
+_NEW_FILE = {
+    # The oldest format with zstd for text. DuckDB 1.4 opens it; it can't open 2.0's default.
+    "storage_compatibility_version": "v1.2.0",
+    # Each checkpoint leaves a part-filled block for each column, so the default wastes 5%.
+    "default_block_size": str(2**16),
+}
 
 
 class NotWritable(DatabaseError):
@@ -66,8 +70,7 @@ def create(path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         for leftover in (draft, Path(f"{draft}.wal"), Path(f"{path}.wal")):
             leftover.unlink(missing_ok=True)
-        config = {"storage_compatibility_version": _STORAGE_VERSION}
-        with duckdb.connect(draft, config={**config}) as connection:
+        with duckdb.connect(draft, config={**_NEW_FILE}) as connection:
             schema.upgrade(connection)
             connection.execute("CHECKPOINT")
         os.replace(draft, path)
