@@ -47,6 +47,7 @@ def test_resolve(base, href, expected):
 
 def test_the_resolvers_short_cuts_change_nothing():
     pieces = [*"//..ab?#:\\@ \té", "http:", "https:", "http://", "%2e", "x.html", "../", "80"]
+    pieces += ["//h/", "./", "~", "=", "&", ";", "%", "'", "|", "+", "^"]
     rng = random.Random(0)
     for base in (BASE, "https://u:p@h:8/x/?a/b", "http://h", "ftp://h/x/", "nonsense"):
         resolver = LinkResolver(base)

@@ -1,5 +1,6 @@
 """One ingest, from its inputs to its summary."""
 
+import math
 import time
 import warnings
 from collections.abc import Callable, Iterator
@@ -19,6 +20,9 @@ from webstruct._store import load, sources
 from webstruct._store.session import Session
 from webstruct._store.sources import Source
 from webstruct._tabular import read_edges
+
+_WORKERS_A_THREAD = 4
+"""One of DuckDB's threads loads what this many workers read. Spare ones double the cost."""
 
 
 def ingest(
@@ -67,11 +71,12 @@ def ingest(
                 read.append(source)
                 yield part, source
 
-    for source, batch in schedule.read(runner, jobs(), options, total):
-        if isinstance(batch, InputError):
-            failed.append(f"{batch} Run the same command again to continue it.")
-        else:
-            writer.add(source, batch)
+    with session.threads(math.ceil(runner.workers / _WORKERS_A_THREAD)):
+        for source, batch in schedule.read(runner, jobs(), options, total):
+            if isinstance(batch, InputError):
+                failed.append(f"{batch} Run the same command again to continue it.")
+            else:
+                writer.add(source, batch)
     writer.flush()
 
     edges = 0

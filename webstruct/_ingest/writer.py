@@ -1,5 +1,6 @@
 """Gathers batches into transactions, and keeps the user informed."""
 
+import math
 import shutil
 import time
 import warnings
@@ -12,7 +13,10 @@ from webstruct._store import load, sources
 from webstruct._store.session import Session
 from webstruct._store.sources import Source
 
-_FLUSH_BYTES = 24 * 2**20
+_FLUSH_BYTES = 48 * 2**20
+"""Each checkpoint has a fixed cost, so larger transactions are faster."""
+_LOAD_GROWTH = 16
+"""DuckDB's memory must be this many times a transaction's rows."""
 _FLUSH_SECONDS = 5.0
 _PROJECT_AFTER_BYTES = 50 * 10**6
 """Archive bytes to load before the growth of the database says anything about the rest."""
@@ -27,6 +31,7 @@ class Writer:
         self._total = total_bytes
         self._pending: list[load.Tables] = []
         self._pending_bytes = 0
+        self._most_bytes = min(_FLUSH_BYTES, (session.memory or math.inf) / _LOAD_GROWTH)
         self._touched: dict[int, Source] = {}
         self._flushed_at = time.monotonic()
         self._size_before = self._database_bytes()
@@ -52,7 +57,7 @@ class Writer:
         source.next = batch.next
         self._touched[source.id] = replace(source)
         waited = time.monotonic() - self._flushed_at
-        if self._pending_bytes >= _FLUSH_BYTES or waited >= _FLUSH_SECONDS:
+        if self._pending_bytes >= self._most_bytes or waited >= _FLUSH_SECONDS:
             self.flush()
         note = f"{size_text(self.bytes)} of {size_text(self._total)}, {self.pages:,} pages"
         self._progress("Ingesting", self.bytes, self._total, note + self._projection)

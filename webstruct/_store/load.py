@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import pyarrow as pa
 
-from webstruct._ids import url_rows
+from webstruct._arrow import column
+from webstruct._ids import id_of, url_rows
 from webstruct._store import rules
 from webstruct._store.session import Session
 
 Tables = Mapping[str, pa.Table]
 
 _APPENDED = ("captures", "sitemap_entries", "listed_edges", "problems")
+_NAMES_AT_ONCE = 250_000
 
 
 def append(session: Session, batches: Sequence[Tables]) -> None:
@@ -70,21 +72,30 @@ def append_edge_list(
 ) -> int:
     """Add `source, target, weight` rows inside the caller's transaction, and count them."""
     count = 0
-    session.execute("CREATE OR REPLACE TEMP TABLE _edges (source TEXT, target TEXT, weight DOUBLE)")
+    # Names wait in temporary tables, which go to disk when memory is short.
+    session.execute("CREATE OR REPLACE TEMP TABLE _names (url_id BIGINT, url VARCHAR)")
     for batch in batches:
-        session.insert("_edges", pa.Table.from_batches([batch]))
+        sources, targets = batch["source"].to_pylist(), batch["target"].to_pylist()
+        ids = {name: id_of(name) for name in {*sources, *targets}}
+        edges = {
+            "source_id": pa.repeat(pa.scalar(source_id, pa.int64()), batch.num_rows),
+            "from_id": column(list(map(ids.get, sources)), pa.int64()),
+            "to_id": column(list(map(ids.get, targets)), pa.int64()),
+            "weight": batch["weight"],
+        }
+        session.insert("_ws.listed_edges", pa.table(edges))
+        session.insert("_names", pa.table({"url_id": list(ids.values()), "url": list(ids)}))
         count += batch.num_rows
         on_batch(count)
-    names = session.arrow("SELECT source AS name FROM _edges UNION SELECT target FROM _edges")
-    urls = pa.concat_tables(
-        [url_rows([]), *(url_rows(part["name"].to_pylist()) for part in names.to_batches(200_000))]
-    )
-    rules.add_urls(session, urls, ruled=False)
-    with session.using(_names=urls):
-        session.execute(f"""
-            INSERT INTO _ws.listed_edges
-            SELECT {source_id}, s.url_id, t.url_id, weight, NULL
-            FROM _edges JOIN _names s ON s.url = source JOIN _names t ON t.url = target;
-            DROP TABLE _edges
-        """)
+    session.execute("""
+        CREATE OR REPLACE TEMP TABLE _new AS SELECT row_number() OVER () AS number, *
+        FROM (SELECT DISTINCT * FROM _names ANTI JOIN _ws.urls USING (url_id));
+        DROP TABLE _names
+    """)
+    for done in range(0, session.value("SELECT count(*) FROM _new"), _NAMES_AT_ONCE):
+        new = session.arrow(
+            f"FROM _new WHERE number BETWEEN {done + 1} AND {done + _NAMES_AT_ONCE}"
+        )
+        session.insert("_ws.urls", url_rows(new["url"].to_pylist(), new["url_id"].to_pylist()))
+    session.execute("DROP TABLE _new")
     return count

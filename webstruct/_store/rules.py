@@ -53,20 +53,23 @@ def replace(session: Session, rules: list[Rule]) -> list[Effect]:
     return done
 
 
-def add_urls(session: Session, urls: pa.Table, *, ruled: bool = True) -> None:
-    """Store the rows of `url_rows` that are new, and with `ruled` apply the rules to them."""
+def add_urls(session: Session, urls: pa.Table) -> None:
+    """Store the rows of `url_rows` that are new, and apply the rules to them."""
+    _store_urls(session, urls)
+    _add_aliases(session, _url_rules.apply(stored(session), urls["url"].to_pylist())[0])
+
+
+def _store_urls(session: Session, urls: pa.Table) -> None:
     with session.using(_urls=urls):
         session.execute(
             "INSERT INTO _ws.urls SELECT DISTINCT * FROM _urls ANTI JOIN _ws.urls USING (url_id)"
         )
-    if ruled:
-        _add_aliases(session, _url_rules.apply(stored(session), urls["url"].to_pylist())[0])
 
 
 def _add_aliases(session: Session, aliases: dict[str, str | None]) -> None:
     if not aliases:
         return
-    add_urls(session, url_rows(set(filter(None, aliases.values()))), ruled=False)
+    _store_urls(session, url_rows(set(filter(None, aliases.values()))))
     rows = [(id_of(url), id_of(new) if new else None) for url, new in aliases.items()]
     with session.using(_aliases=from_rows(rows, _ALIASES)):
         session.execute(

@@ -28,7 +28,8 @@ class Session:
 
     def __init__(self, path: Path, *, write: bool = False, memory: int | None = None) -> None:
         self.path = path
-        self._memory = memory
+        self.memory = memory
+        """The most bytes that DuckDB may use, if there is a limit."""
         self._writing = write
         self._in_transaction = False
         self._shadowed: re.Pattern[str] | None = None
@@ -36,8 +37,8 @@ class Session:
 
     def _connect(self, *, write: bool) -> None:
         self.connection = connect(self.path, write=write)
-        if self._memory:
-            self.connection.execute(f"SET memory_limit = '{self._memory}B'")
+        if self.memory:
+            self.connection.execute(f"SET memory_limit = '{self.memory}B'")
 
     def __enter__(self) -> Self:
         return self
@@ -100,6 +101,17 @@ class Session:
         if rows.num_rows:
             with self.using(_rows=rows):
                 self.execute(f"INSERT INTO {table} BY NAME FROM _rows")
+
+    @contextmanager
+    def threads(self, count: int) -> Iterator[None]:
+        """Keep DuckDB to so many threads for a while."""
+        before = self.value("SELECT current_setting('threads')")
+        self.execute(f"SET threads = {min(count, before)}")
+        try:
+            yield
+        finally:
+            with suppress(duckdb.Error):  # After a fatal error nothing runs.
+                self.execute(f"SET threads = {before}")
 
     def allow_writing(self) -> None:
         """Reconnect for writing. Temporary tables, variables and open cursors do not survive."""
