@@ -4,7 +4,7 @@ WITH blog AS (
 ), link AS (
     SELECT site_of(url_host(source_url)) AS source, site_of(url_host(target_url)) AS target,
            sum(weight)::BIGINT AS links, count(DISTINCT source_url) AS pages
-    FROM edges
+    FROM followed_links(NULL, NULL)
     WHERE NOT internal AND source IN (FROM blog) AND target IN (FROM blog)
     GROUP BY source, target
 )

@@ -4,18 +4,23 @@
 -- param from (date): The first year, month or date.
 -- param to (date): The last year, month or date.
 -- empty: Every page links on to another.
-WITH graph AS MATERIALIZED (
-    SELECT source_url AS url, count(*) FILTER (internal) AS internal_links,
-           count(*) FILTER (NOT internal) AS external_links
-    FROM edges_between(getvariable('from'), getvariable('to')) GROUP BY url
+WITH ends AS MATERIALIZED (
+    SELECT url, title FROM pages_between(getvariable('from'), getvariable('to'))
+    ANTI JOIN (
+        SELECT DISTINCT source_url AS url FROM followed_links(getvariable('from'), getvariable('to'))
+        WHERE internal
+    ) USING (url)
+    WHERE NOT truncated AND coalesce(latest_status, 200) < 300 AND in_site(url, getvariable('site'))
+), outbound AS (
+    SELECT source_url AS url, count(DISTINCT target_url) AS external_links
+    FROM followed_links(getvariable('from'), getvariable('to'))
+    WHERE source_url IN (SELECT url FROM ends) GROUP BY url
 ), inbound AS (
-    SELECT target_url AS url, count(*) AS linking_pages
-    FROM edges_between(getvariable('from'), getvariable('to')) GROUP BY url
+    SELECT target_url AS url, count(DISTINCT source_url) AS linking_pages
+    FROM followed_links(getvariable('from'), getvariable('to'))
+    WHERE target_url IN (SELECT url FROM ends) GROUP BY url
 )
 SELECT url, title, coalesce(linking_pages, 0) AS linking_pages,
        coalesce(external_links, 0) AS external_links
-FROM pages_between(getvariable('from'), getvariable('to'))
-LEFT JOIN graph USING (url) LEFT JOIN inbound USING (url)
-WHERE coalesce(internal_links, 0) = 0 AND NOT truncated AND coalesce(latest_status, 200) < 300
-    AND in_site(url, getvariable('site'))
+FROM ends LEFT JOIN outbound USING (url) LEFT JOIN inbound USING (url)
 ORDER BY linking_pages DESC, url;

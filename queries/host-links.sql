@@ -8,12 +8,9 @@
 WITH nodes AS MATERIALIZED (
     SELECT url, node FROM urls_at(coalesce(getvariable('level'), 'host'))
     WHERE listed OR NOT coalesce(getvariable('listed_only')::BOOLEAN, false)
+), linking AS (
+    FROM nodes WHERE in_site(url, getvariable('site'))
 )
-SELECT s.node AS source, t.node AS target, count(DISTINCT source_url) AS linking_pages,
-       count(DISTINCT target_url) AS linked_urls, sum(weight) AS links
-FROM edges_between(getvariable('from'), getvariable('to'))
-JOIN nodes s ON s.url = source_url
-JOIN nodes t ON t.url = target_url
-WHERE s.node <> t.node AND in_site(s.url, getvariable('site'))
-GROUP BY ALL
+SELECT source, target, linking_pages, linked_urls, links
+FROM edges_across('linking', 'nodes', getvariable('from'), getvariable('to'))
 ORDER BY linking_pages DESC, links DESC, source, target;

@@ -13,7 +13,7 @@ SELECT source AS site, internal, count(*) AS targets,
        count(*) FILTER (state = 'unchecked') AS unchecked
 FROM (
     SELECT DISTINCT s.site AS source, target_url AS url, internal
-    FROM edges_between(getvariable('from'), getvariable('to')) JOIN urls s ON s.url = source_url
+    FROM followed_links(getvariable('from'), getvariable('to')) JOIN urls s ON s.url = source_url
     WHERE in_site(s.url, getvariable('site'))
 )
 JOIN urls_between(getvariable('from'), getvariable('to')) USING (url)

@@ -4,9 +4,9 @@
 -- param from (date): The first year, month or date.
 -- param to (date): The last year, month or date.
 -- empty: Every link target was captured.
-SELECT target_url AS url, count(*) AS linking_pages, bool_or(internal) AS internal,
+SELECT target_url AS url, count(DISTINCT source_url) AS linking_pages, bool_or(internal) AS internal,
        min(source_url) AS example_source
-FROM edges_between(getvariable('from'), getvariable('to'))
+FROM followed_links(getvariable('from'), getvariable('to'))
 WHERE target_url IN (SELECT url FROM urls_between(getvariable('from'), getvariable('to')) WHERE NOT captured)
     AND (internal OR coalesce(getvariable('external')::BOOLEAN, true))
     AND in_site(source_url, getvariable('site'))

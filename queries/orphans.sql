@@ -9,11 +9,11 @@ WITH listed AS MATERIALIZED (
     FROM (SELECT url FROM sitemap_urls UNION SELECT unnest(getvariable('sitemap')::VARCHAR[]))
     LEFT JOIN redirects USING (url)
 ), linked AS MATERIALIZED (
-    SELECT DISTINCT target_url AS url FROM edges WHERE internal
+    SELECT DISTINCT target_url AS url FROM followed_links(NULL, NULL) WHERE internal
+), home AS MATERIALIZED (
+    SELECT url, home_pages.site, digest FROM home_pages JOIN pages USING (url)
 ), homes AS (
-    SELECT copy.url FROM home_pages JOIN pages home USING (url)
-    JOIN pages copy ON copy.site = home.site AND copy.digest = home.digest
-    UNION SELECT url FROM home_pages
+    SELECT url FROM home UNION SELECT copy.url FROM home JOIN pages copy USING (site, digest)
 ), candidates AS (
     SELECT url FROM urls WHERE state IN ('page', 'document') UNION FROM listed
 )

@@ -1,12 +1,14 @@
 """Trees of small made-up sites, each of which has one kind of evidence or one trouble."""
 
 import random
+import shutil
 
 import networkx as nx
 import pytest
 
 import webstruct
 from tests.warcs import response
+from webstruct._api import site_trees
 from webstruct._errors import WebstructError
 
 SITE = "https://a.example"
@@ -228,3 +230,14 @@ def test_a_site_map_is_no_parent(crawl_of):
     pages = (response(SITE + path, template(n)) for n, path in enumerate(PATHS))
     found = parents(crawl_of(*pages).tree())
     assert {found[path] for path in PATHS[3:]} == {"/"}
+
+
+def test_parts_and_workers_change_no_tree(samples, tmp_path, monkeypatch):
+    copy = shutil.copy(samples.path, tmp_path / "copy.duckdb")
+    expected = samples.tree().to_arrow()
+    monkeypatch.setattr(site_trees, "_PAGE_BYTES", 10**7)
+    monkeypatch.setattr(site_trees, "_PAGES_WITHOUT_WORKERS", 0)
+    tasks = set()
+    crawl = webstruct.open(copy, workers=2, memory="1GB", progress=lambda task, *_: tasks.add(task))
+    assert crawl.tree().to_arrow() == expected
+    assert any(task.startswith("Finding trees, part 2 of") for task in tasks)

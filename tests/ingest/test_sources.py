@@ -2,6 +2,7 @@
 
 import gzip
 import shutil
+from types import SimpleNamespace
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -10,7 +11,9 @@ import pytest
 import webstruct
 from tests.crawls import dump, noisy_pages, page, rows
 from tests.warcs import response, write
-from webstruct._ingest import schedule
+from webstruct import _tabular
+from webstruct._ingest import schedule, writer
+from webstruct._store import load
 
 PLACE = ("source", "source_offset", "inner_offset")
 
@@ -110,3 +113,28 @@ def test_edge_lists_keep_their_names_and_follow_an_edit(tmp_path):
     pq.write_table(pa.table({"src": ["x"], "dest": ["y"]}), path)
     crawl.ingest(path)
     assert rows(crawl, query) == [("x", "y", 1)]
+
+
+def test_a_long_edge_list_names_each_node_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(load, "_NAMES_AT_ONCE", 7)
+    monkeypatch.setattr(_tabular, "BATCH_ROWS", 10)
+    edges = sorted({(f"n{n % 41}", f"m{n * n % 23}") for n in range(200)})
+    for name, some in (("a.csv", edges[:60]), ("b.csv", edges[60:])):
+        (tmp_path / name).write_text("source,target\n" + "".join(f"{s},{t}\n" for s, t in some))
+    crawl = ingested(tmp_path / "c.duckdb", tmp_path / "a.csv", tmp_path / "b.csv")
+    assert rows(crawl, "SELECT source_url, target_url FROM edges ORDER BY ALL") == edges
+    assert sorted(crawl.sql("FROM urls")["url"]) == sorted({n for edge in edges for n in edge})
+
+
+def test_an_ingest_projects_its_size_and_warns_of_a_small_disk(tmp_path, monkeypatch):
+    monkeypatch.setattr(writer, "_PROJECT_AFTER_BYTES", 10**6)
+    monkeypatch.setattr(writer, "_FLUSH_BYTES", 1)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=10**6))
+    notes = []
+    crawl = webstruct.open(tmp_path / "c.duckdb", progress=lambda *state: notes.append(state[3]))
+    with pytest.warns(webstruct.WebstructWarning, match="disk has 1.0 MB free") as warned:
+        summary = crawl.ingest(write(tmp_path / "a.warc.gz", noisy_pages(1_000)))
+    assert (len(warned), summary.pages) == (1, 1_000)
+    first = next(note for note in notes[: len(notes) // 2] if "database about" in note)
+    megabytes = float(first.split()[-2])
+    assert 0.5 < megabytes * 10**6 / crawl.path.stat().st_size < 2

@@ -146,3 +146,28 @@ def test_rank_over_time_ranks_each_period_alone(crawl):
     history = crawl.report("rank-over-time", level="group", listed_only=True, since=2024)
     ranks = crawl.rank("group", listed_only=True, since=2024, until=2024)
     assert {r["node"]: r["pagerank"] for r in history} == {r["node"]: r["pagerank"] for r in ranks}
+
+
+def test_followed_links_add_up_to_the_edges(crawl):
+    added = "SELECT source_url, target_url, sum(weight), internal FROM followed_links('2024', NULL)"
+    edges = rows(crawl, "FROM edges_between('2024', NULL) ORDER BY ALL")
+    assert edges
+    assert rows(crawl, f"{added} GROUP BY ALL ORDER BY ALL") == edges
+
+
+def test_edges_across_counts_what_a_join_on_edges_does(crawl):
+    nodes = """
+        WITH nodes AS (SELECT url, length(url) % 5 AS node FROM urls),
+        pages_only AS (FROM nodes SEMI JOIN pages USING (url) WHERE url LIKE 'https%')
+    """
+    joined = """
+        SELECT s.node AS a, t.node AS b, count(DISTINCT source_url), count(DISTINCT target_url),
+               count(*), sum(weight)
+        FROM edges JOIN pages_only s ON s.url = source_url JOIN nodes t ON t.url = target_url
+        WHERE a <> b GROUP BY ALL ORDER BY ALL
+    """
+    across = rows(
+        crawl, f"{nodes} FROM edges_across('pages_only', 'nodes', NULL, NULL) ORDER BY ALL"
+    )
+    assert len(across) == 20
+    assert across == rows(crawl, nodes + joined)

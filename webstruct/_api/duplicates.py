@@ -31,7 +31,7 @@ def ensure_duplicates(crawl: CrawlBase, session: Session) -> str:
                     crawl._progress("Finding duplicates", done, total, "")
                 yield Document(*row)
 
-        copies = find_copies(documents())
+        copies = find_copies(documents(), crawl._progress)
         results.save(session, _VARIANT, {"duplicates": _pages(copies), "mirrors": _hosts(copies)})
     exact, near, mirrors = session.rows(
         "SELECT count(*) FILTER (kind = 'exact'), count(*) FILTER (kind = 'near'), "

@@ -226,7 +226,7 @@ def _true_parents(
 
 
 def _default_trees(crawl: CrawlBase, session: Session) -> str:
-    variant = ensure_trees(crawl, session, find_scopes(session, None), Settings())
+    variant = ensure_trees(crawl, session, None, Settings())
     counts = results.details(session, variant)
     sites = "1 site" if counts["sites"] == 1 else f"{counts['sites']:,} sites"
     return f"{counts['rows']:,} pages and documents in {sites}"

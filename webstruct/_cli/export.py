@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from webstruct._cli import options
-from webstruct._cli.report import parameter_option, parameters
 from webstruct._cli.terminal import note
 
 
@@ -37,12 +36,10 @@ from webstruct._cli.terminal import note
     help="How to find a tree. Default: layout.",
 )
 @click.option("--depth", type=click.IntRange(0), metavar="N", help="Keep N levels of a tree.")
-@parameter_option
+@options.parameters("Set a report's parameter.")
 @click.option("--raw", is_flag=True, help="In CSV, don't guard text that looks like a formula.")
 @options.memory
-def command(
-    db: Path, what: str, output: Path, pairs: tuple[str, ...], memory: str | None, **settings: Any
-) -> None:
+def command(db: Path, what: str, output: Path, memory: str | None, **settings: Any) -> None:
     """Write a table, report, query, graph or tree to a file.
 
     \b
@@ -56,7 +53,7 @@ def command(
     from webstruct._progress import size_text
 
     crawl = options.open_crawl(db, memory=memory)
-    written = crawl.export(what, output, parameters=parameters(pairs), **settings)
+    written = crawl.export(what, output, **settings)
     for row in written:
         unit = "nodes and edges" if what == "graph" and len(written) == 1 else "rows"
         size = size_text(Path(row["file"]).stat().st_size)

@@ -81,6 +81,28 @@ workers = click.option(
 memory = click.option("--memory", metavar="SIZE", help="The most memory to use, such as 4GB.")
 
 
+def parameters(purpose: str) -> Callable[[F], F]:
+    """`-p KEY=VALUE`, which gives the command a dict named `parameters`."""
+    return click.option(
+        "-p",
+        "--param",
+        "parameters",
+        multiple=True,
+        metavar="KEY=VALUE",
+        callback=_pairs,
+        help=purpose,
+    )
+
+
+def _pairs(
+    context: click.Context, option: click.Parameter, pairs: tuple[str, ...]
+) -> dict[str, str]:
+    for pair in pairs:
+        if "=" not in pair:
+            raise click.UsageError(f"-p {pair} has no value. Write -p {pair}=VALUE.")
+    return {key: value for key, _, value in (pair.partition("=") for pair in pairs)}
+
+
 def open_crawl(db: Path, workers: int | None = None, memory: str | None = None) -> "Crawl":
     """The crawl, with progress bars."""
     from webstruct._arrow import spare_pandas

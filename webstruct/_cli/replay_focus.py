@@ -38,14 +38,7 @@ _FILE = click.Path(path_type=Path)
     help="adaptive (the default), bfs, random, best-first, shark-search, opic,"
     " tgraph, context-graph, oracle, or your own as module:Class.",
 )
-@click.option(
-    "-p",
-    "--param",
-    "pairs",
-    multiple=True,
-    metavar="KEY=VALUE",
-    help="A parameter of the strategy. May be repeated.",
-)
+@options.parameters("A parameter of the strategy. May be repeated.")
 @click.option("--seed", default=0, show_default=True, help="The seed of any random choices.")
 @click.option("--truth", type=_FILE, metavar="FILE", help="For the oracle: the pages on topic.")
 @click.option("--topic", metavar="NAME", help="For the oracle: which topic of the truth file.")
@@ -74,7 +67,7 @@ _FILE = click.Path(path_type=Path)
 @options.output
 def command(
     db: Path,
-    pairs: tuple[str, ...],
+    parameters: dict[str, str],
     save_graph: Path | None,
     form: str,
     limit: int | None,
@@ -87,14 +80,11 @@ def command(
 
     Example: webstruct replay focus crawl.duckdb --start https://example.org/ --examples birds.txt
     """
-    for pair in pairs:
-        if "=" not in pair:
-            raise click.UsageError(f"Write a parameter as KEY=VALUE, not {pair!r}.")
     if save_graph:
         _check_graph_file(save_graph, settings["strategy"])
     crawl = options.open_crawl(db)
     given = {name: value for name, value in settings.items() if value is not None}
-    visits = crawl.replay_focus(parameters=dict(pair.split("=", 1) for pair in pairs), **given)
+    visits = crawl.replay_focus(parameters=parameters, **given)
     if save_graph:
         from webstruct._report.text_formats import write_rows
 

@@ -13,8 +13,11 @@ from webstruct._cli.output import print_rows
 @options.database
 @click.argument("query")
 @click.option("--write", is_flag=True, help="Let the query change the database.")
+@options.memory
 @options.output
-def command(db: Path, query: str, write: bool, form: str, limit: int | None) -> None:
+def command(
+    db: Path, query: str, write: bool, memory: str | None, form: str, limit: int | None
+) -> None:
     """Run a SQL query.
 
     QUERY is DuckDB SQL, or - to read it from standard input. The stored HTML is in
@@ -23,4 +26,4 @@ def command(db: Path, query: str, write: bool, form: str, limit: int | None) -> 
     Example: webstruct sql crawl.duckdb "SELECT url, title FROM pages WHERE lang = 'zh'"
     """
     query = sys.stdin.read() if query == "-" else query
-    print_rows(options.open_crawl(db).sql(query, write=write), form, limit)
+    print_rows(options.open_crawl(db, memory=memory).sql(query, write=write), form, limit)

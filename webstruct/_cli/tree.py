@@ -30,12 +30,14 @@ _STYLES = {"navigation": "bold cyan", "composite": "bold", "document": "magenta"
 @click.option("--why", is_flag=True, help="Draw each page's reason and confidence too.")
 @tree_options.literal
 @options.workers
+@options.memory
 @options.output
 def command(
     db: Path,
     depth: int | None,
     why: bool,
     workers: int | None,
+    memory: str | None,
     form: str,
     limit: int | None,
     **settings: Any,
@@ -51,7 +53,7 @@ def command(
 
     from webstruct import Table
 
-    tree = options.open_crawl(db, workers).tree(**settings)
+    tree = options.open_crawl(db, workers, memory).tree(**settings)
     whole = rows = tree.to_arrow()
     if depth is not None:
         rows = rows.filter(pc.field("depth") <= depth)

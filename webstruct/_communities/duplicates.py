@@ -18,6 +18,7 @@ from xxhash import xxh3_64_intdigest
 from webstruct._communities import matrices as mx
 from webstruct._communities.matrices import Floats, Ints, Mask
 from webstruct._communities.minhash import BANDS, Hashes, band_keys, find_originals, jaccard
+from webstruct._progress import Progress, silent
 from webstruct._text.tokens import tokens
 
 SHINGLE = 3
@@ -55,7 +56,7 @@ class Copies:
     similarities: Floats
 
 
-def find_copies(documents: Iterable[Document]) -> Copies:
+def find_copies(documents: Iterable[Document], progress: Progress = silent) -> Copies:
     """Group documents, which must come host by host. A group's original has the shortest URL."""
     urls: list[str] = []
     hosts: list[str] = []
@@ -71,7 +72,7 @@ def find_copies(documents: Iterable[Document]) -> Copies:
                 hosts.append(document.host)
                 digests.append(document.digest or document.url)
                 shelf.add(own)
-        keys = shelf.strip(np.unique(np.concatenate(templates)))
+        keys = shelf.strip(np.unique(np.concatenate(templates)), progress)
 
         first: dict[str, int] = {}
         same_bytes = np.arange(len(urls))
@@ -149,7 +150,7 @@ class _Shelf:
         self.file.seek(self.starts[index])
         return np.frombuffer(self.file.read(8 * self.sizes[index]), np.uint64)
 
-    def strip(self, template: Hashes) -> NDArray[np.uint32]:
+    def strip(self, template: Hashes, progress: Progress) -> NDArray[np.uint32]:
         """Take the template out of every set. Return the MinHash keys of what is left.
 
         One host's template is taken from all hosts, so a page copied elsewhere with its menus
@@ -158,6 +159,7 @@ class _Shelf:
         template = np.append(template, ~np.uint64(0))
         keys = np.zeros((len(self.sizes), BANDS), np.uint32)
         for start, stop in pairwise([*range(0, len(self.sizes), 256), len(self.sizes)]):
+            progress("Comparing pages", start, len(self.sizes), "")
             kept = {}
             for index in range(start, stop):
                 own = self.get(index)

@@ -46,7 +46,8 @@ def _links(source: Source, members: pa.Table) -> list[Data]:
     with source.session.using(_members=members), suppress(TooSlow):
         return list(
             source.optional("""
-                SELECT h.community, h.rank AS hub, a.rank AS authority FROM edges
+                SELECT DISTINCT h.community, h.rank AS hub, a.rank AS authority
+                FROM followed_links(NULL, NULL)
                 JOIN _members h ON h.url = source_url AND h.role = 'hub'
                 JOIN _members a ON a.url = target_url AND a.role = 'authority'
                 WHERE h.community = a.community ORDER BY ALL

@@ -63,8 +63,9 @@ def _hrefs(nodes: list[LexborNode]) -> list[str]:
 def _up_links(tree: LexborHTMLParser) -> list[LexborNode]:
     """Only among the first links, where a navigation bar is: 'up' is also an ordinary word."""
     for link in tree.css("a[href]")[:12]:
-        image = link.css_first("img[alt]")
-        label = link.text_lexbor().strip() or (image and image.attributes["alt"]) or ""
+        label = link.text_lexbor().strip()
+        if not label and (image := link.css_first("img[alt]")):
+            label = image.attributes["alt"] or ""
         if len(label) < 24 and _UP_LABEL.fullmatch(label):
             return [link]
     return []

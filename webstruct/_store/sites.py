@@ -90,6 +90,7 @@ class Scope:
     sites: tuple[str, ...]
     """Hosts without `www.`."""
     home: str
+    pages: int
     root: str | None = None
     """The root that was asked for, if one was."""
 
@@ -102,13 +103,14 @@ def find_scopes(session: Session, site: str | None) -> list[Scope]:
     sizes = dict(session.rows(_SITES))
     homes = dict(session.rows("SELECT site, url FROM home_pages"))
     if site is None:
-        return [Scope(name, (name,), homes[name]) for name in sizes]
+        return [Scope(name, (name,), homes[name], sizes[name]) for name in sizes]
     given = site.strip()
     url = normalise(given if "://" in given else f"http://{given}") or ""
     host = host_of(url).removesuffix(".")
     name = host.removeprefix("www.")
     if "/" in given and name in sizes:
-        return [Scope(name, (name,), homes[name], None if url == homes[name] else url)]
+        root = None if url == homes[name] else url
+        return [Scope(name, (name,), homes[name], sizes[name], root)]
     found = tuple(
         each
         for each in sizes
@@ -118,7 +120,8 @@ def find_scopes(session: Session, site: str | None) -> list[Scope]:
         raise WebstructError(
             f"No pages of {given!r} are in the crawl.{_hint(name or given, sizes)}"
         )
-    return [Scope(name, found, homes[name if name in found else found[0]])]
+    home = homes[name if name in found else found[0]]
+    return [Scope(name, found, home, sum(sizes[each] for each in found))]
 
 
 def _hint(name: str, sizes: dict[str, int]) -> str:

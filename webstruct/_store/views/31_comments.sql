@@ -135,6 +135,8 @@ COMMENT ON MACRO TABLE pages_between IS 'The pages of one period. Bounds are yea
 COMMENT ON MACRO TABLE links_between IS 'The links of one period. Bounds are years, months or dates, inclusive; null is open.';
 COMMENT ON MACRO TABLE redirects_between IS 'The redirects of one period. Bounds are years, months or dates, inclusive; null is open.';
 COMMENT ON MACRO TABLE edges_between IS 'The edges of one period. Bounds are years, months or dates, inclusive; null is open.';
+COMMENT ON MACRO TABLE followed_links IS 'The edges of one period before their repeats are added up, which is faster to filter.';
+COMMENT ON MACRO TABLE edges_across IS 'Counts of the edges between different nodes. The first two arguments name tables of url and node, for sources and for targets.';
 COMMENT ON MACRO TABLE urls_between IS 'The urls of one period. Bounds are years, months or dates, inclusive; null is open.';
 COMMENT ON MACRO TABLE urls_at IS 'Each URL with its node at a level: page, host, domain or group.';
 COMMENT ON MACRO TABLE pages_per IS 'Each page once in each year, month or day that it was captured in.';
