@@ -3,11 +3,12 @@
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 from benchmarks import synthetic
-from benchmarks.measure import SHARED, Cost, best, fresh, header, python, row, webstruct
+from benchmarks.measure import SHARED, Cost, fresh, header, python, row, webstruct
 
-ROUNDS = 2
+ROUNDS = 5
 
 
 def main() -> None:
@@ -18,9 +19,6 @@ def main() -> None:
         single, db = work / "single.warc.gz", work / "c.duckdb"
         single.write_bytes(b"".join(path.read_bytes() for path in archives))
         runs = {
-            "the usual script": lambda: python(
-                "-m", "benchmarks.peers", "script", fresh(db), *archives
-            ),
             "inflate and parse only, one core": lambda: python(
                 "-m", "benchmarks.peers", "floor", *archives
             ),
@@ -28,18 +26,29 @@ def main() -> None:
             "one file": lambda: webstruct("ingest", fresh(db), single),
             "one worker": lambda: webstruct("ingest", fresh(db), *archives, "--workers", 1),
             "webstruct": lambda: webstruct("ingest", fresh(db), *archives),
+            "the usual script": lambda: python(
+                "-m", "benchmarks.peers", "script", fresh(work / "s.duckdb"), *archives
+            ),
         }
         costs: dict[str, list[Cost]] = {name: [] for name in runs}
         for _ in range(ROUNDS):
             for name, run in runs.items():
                 costs[name].append(run())
         header("Run", "Seconds", "Times the script's speed", "Peak MB")
-        for name in runs:
-            cost, script = best(costs[name]), best(costs["the usual script"])
-            row(name, cost.seconds, script.seconds / cost.seconds, round(cost.megabytes))
+        for name, own in costs.items():
+            speed = _speed(own, costs["the usual script"])
+            row(name, median(c.seconds for c in own), speed, round(max(c.megabytes for c in own)))
+        print(f"\nTwo workers against one: {_speed(costs['webstruct'], costs['one worker'])}")
+        print(f"On one file: {_speed(costs['one file'], costs['one file, one worker'])}")
         print(
-            f"\nThe database is {db.stat().st_size / single.stat().st_size:.2f} times the archives."
+            f"The database is {db.stat().st_size / single.stat().st_size:.2f} times the archives."
         )
+
+
+def _speed(own: list[Cost], peer: list[Cost]) -> str:
+    """The median and range of the rounds' ratios. A machine's speed drifts between rounds."""
+    ratios = [theirs.seconds / ours.seconds for ours, theirs in zip(own, peer, strict=True)]
+    return f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Times whole processes, and finds their peak memory."""
 
+import compileall
 import subprocess
 import sys
 import time
@@ -11,6 +12,9 @@ from pathlib import Path
 import psutil
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
+
+# An installed package has its bytecode, as the peers' libraries do. A checkout may lack it.
+compileall.compile_dir(Path(__file__).parents[1] / "webstruct", quiet=2)
 
 
 @dataclass(frozen=True)
