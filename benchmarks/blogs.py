@@ -1,6 +1,6 @@
 """Accuracy of `classify` on labelled pages, in 5 folds grouped by site, each site counting once.
 
-python benchmarks/blogs.py [FOLDER] [--seeds N]
+python -m benchmarks.blogs [FOLDER] [--seeds N]
 
 FOLDER holds WARC files and labels.csv, with the columns url, label, site and language.
 """

@@ -1,6 +1,6 @@
 """Time and memory of `classify` beside `ingest`, on ever more copies of some WARC files.
 
-python benchmarks/blogs_speed.py [WARC...] [--copies 1 4] [--workers N]
+python -m benchmarks.blogs_speed [WARC...] [--copies 1 4] [--workers N]
 
 Each copy has hosts and bodies of its own, so that nothing is recognised as already read.
 """

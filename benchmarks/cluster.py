@@ -1,6 +1,6 @@
 """Print the rates behind the Common Crawl estimate in docs/cluster.md.
 
-python -m benchmarks.cluster ../shared/data/blogs/*.warc.gz
+python -m benchmarks.cluster [ARCHIVE...]
 """
 
 import sys
@@ -8,6 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.measure import SHARED
 from webstruct._archive.model import Position
 from webstruct._archive.parts import find_parts
 from webstruct._arrow import spare_pandas
@@ -69,4 +70,4 @@ def main(paths: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(sys.argv[1:] or [str(path) for path in sorted(SHARED.glob("blogs/*.warc.gz"))])

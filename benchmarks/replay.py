@@ -1,7 +1,7 @@
 """Tree replays: their speed on a generated site, and how much the visit order matters on real ones.
 
-    python benchmarks/replay.py speed [--pages 20000] [--keep FOLDER]
-    python benchmarks/replay.py orders [SITES] [--keep FOLDER]
+    python -m benchmarks.replay speed [--pages 20000] [--keep FOLDER]
+    python -m benchmarks.replay orders [SITES] [--keep FOLDER]
 
 `speed` times the whole command in a process of its own, without the ingest. SITES has `sites.csv`,
 and NAME.warc.gz and NAME.parents.csv for each site.

@@ -76,10 +76,14 @@ def test_commands_run(name, workplace, cli, monkeypatch):
         assert "No rows" not in outcome.err, line
 
 
-def test_the_python_example_runs(workplace, monkeypatch, capsys):
+@pytest.mark.parametrize(
+    ("name", "printed"),
+    [("README.md", "northfield.example"), ("docs/python.md", "<!DOCTYPE html>")],
+)
+def test_the_python_examples_run(name, printed, workplace, monkeypatch, capsys):
     monkeypatch.chdir(workplace)
-    exec(blocks("docs/python.md", "python")[0], {})
-    assert "<!DOCTYPE html>" in capsys.readouterr().out
+    exec(blocks(name, "python")[0], {})
+    assert printed in capsys.readouterr().out
 
 
 def test_the_example_report_runs(samples, tmp_path):

@@ -15,6 +15,7 @@ from webstruct._ingest.schedule import LocalRunner, Runner
 from webstruct._ingest.settle import settle
 from webstruct._ingest.summary import IngestSummary
 from webstruct._ingest.writer import Writer
+from webstruct._pool import cores
 from webstruct._progress import Progress
 from webstruct._store import load, sources
 from webstruct._store.session import Session
@@ -71,7 +72,9 @@ def ingest(
                 read.append(source)
                 yield part, source
 
-    with session.threads(math.ceil(runner.workers / _WORKERS_A_THREAD)):
+    with session.threads(
+        math.ceil(local.workers / _WORKERS_A_THREAD) if runner is local else cores()
+    ):
         for source, batch in schedule.read(runner, jobs(), options, total):
             if isinstance(batch, InputError):
                 failed.append(f"{batch} Run the same command again to continue it.")
