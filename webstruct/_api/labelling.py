@@ -30,8 +30,10 @@ _VERSION = 1
 _FEW_PAGES = 150
 """Up to this many are read sooner than a worker starts."""
 _ROWS_A_COMMIT = 2_000
-_READING_MEGABYTES, _VOTING_MEGABYTES = 250, 500
-"""For DuckDB, unless the user says how much memory to use."""
+_READING_BYTES, _VOTING_BYTES = 250 * 10**6, 500 * 10**6
+"""For DuckDB on a small crawl, unless the user says how much memory to use."""
+_CAPTURE_BYTES = 2_000
+"""What the vote needs besides, for each capture."""
 _KEYS = ("node_id", "capture_id", "digest")
 _VERDICT = pa.schema(
     {
@@ -117,11 +119,12 @@ def ensure_labels(
     if current and variant.is_default == (variant.key == parameters):
         return variant
     session.allow_writing()
-    with blogs.frugal(session, None if crawl._memory else _READING_MEGABYTES, threads=1):
-        _judge_new_pages(crawl, session, settings)
+    pages = blogs.unjudged(session, settings.digest)
+    with blogs.frugal(session, _READING_BYTES + blogs.SCAN_BYTES * len(pages), threads=1):
+        _judge(crawl, session, settings, pages)
     crawl._progress("Voting within sites", 0, None, "")
-    megabytes = None if crawl._memory else _VOTING_MEGABYTES
-    with blogs.frugal(session, megabytes, threads=2), session.transaction():
+    needed = _VOTING_BYTES + _CAPTURE_BYTES * session.value("SELECT count(*) FROM _ws.captures")
+    with blogs.frugal(session, needed, threads=2), session.transaction():
         blogs.store_labels(
             session, variant.id, settings.digest, LINK_WEIGHTS, _decider(settings.threshold)
         )
@@ -162,19 +165,18 @@ def on_workers(
             yield outcome
 
 
-def _judge_new_pages(crawl: CrawlBase, session: Session, settings: Settings) -> None:
-    total = blogs.count_unjudged(session, settings.digest)
-    if not total:
+def _judge(crawl: CrawlBase, session: Session, settings: Settings, pages: pa.Table) -> None:
+    if not pages:
         return
     keys: deque[tuple[object, ...]] = deque()
 
     def tasks() -> Iterator[list[StoredPage]]:
-        for batch in blogs.unjudged_pages(session, settings.digest):
+        for batch in blogs.bodies_of(session, pages):
             keys.extend(zip(*(batch[name].to_pylist() for name in _KEYS), strict=True))
             yield stored(batch)
 
     rows: list[tuple[object, ...]] = []
-    for verdicts in on_workers(crawl, settings.judge, tasks(), total):
+    for verdicts in on_workers(crawl, settings.judge, tasks(), len(pages)):
         rows += [(settings.digest, *keys.popleft(), *verdict) for verdict in verdicts]
         if len(rows) >= _ROWS_A_COMMIT:
             blogs.add_verdicts(session, from_rows(rows, _VERDICT))

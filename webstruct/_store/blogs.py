@@ -9,7 +9,8 @@ import pyarrow as pa
 from webstruct._store.html import with_bodies
 from webstruct._store.session import Session
 
-_PAGES_A_SCAN = 100_000
+SCAN_BYTES = 500
+"""What DuckDB holds for each page whose body it is looking for."""
 _PAGES_A_TASK = 50
 
 _PAGES = """
@@ -42,31 +43,32 @@ _SITE_STATES = """
 
 
 @contextmanager
-def frugal(session: Session, megabytes: int | None, threads: int) -> Iterator[None]:
-    """Limit DuckDB, which otherwise caches every body that it reads. None keeps its limits."""
-    before = session.rows("SELECT current_setting('memory_limit'), current_setting('threads')")[0]
-    if megabytes:
-        session.execute(f"SET memory_limit = '{megabytes}MB'; SET threads = {threads}")
-    yield
-    session.execute(f"SET memory_limit = '{before[0]}'; SET threads = {before[1]}")
+def frugal(session: Session, most_bytes: int, threads: int) -> Iterator[None]:
+    """Limit DuckDB, which otherwise caches every body that it reads, unless the user has."""
+    if session.memory:
+        yield
+        return
+    before = session.value("SELECT current_setting('memory_limit')")
+    session.execute(f"SET memory_limit = '{most_bytes}B'")
+    with session.threads(threads):
+        yield
+    session.execute(f"SET memory_limit = '{before}'")
 
 
-def _unjudged(judge: str) -> str:
-    return f"""
+def unjudged(session: Session, judge: str) -> pa.Table:
+    """The pages with stored HTML that the judge, a hexadecimal digest, has not read."""
+    return session.arrow(f"""
         FROM ({_PAGES}) ANTI JOIN (FROM _ws.verdicts WHERE judge = '{judge}')
         USING (node_id, capture_id, digest)
-    """
+    """)
 
 
-def count_unjudged(session: Session, judge: str) -> int:
-    """How many pages with stored HTML the judge, a hexadecimal digest, has not read."""
-    return int(session.value(f"SELECT count(*) {_unjudged(judge)}"))
-
-
-def unjudged_pages(session: Session, judge: str) -> Iterator[pa.RecordBatch]:
+def bodies_of(session: Session, pages: pa.Table) -> Iterator[pa.RecordBatch]:
     """Those pages with their compressed bodies, in small batches."""
-    for pages in session.batches(_unjudged(judge), rows=_PAGES_A_SCAN):
-        yield from with_bodies(session, pa.Table.from_batches([pages]), _PAGES_A_TASK)
+    # Each scan reads all the stored HTML, so it takes as many pages as memory allows.
+    step = session.memory // (2 * SCAN_BYTES) if session.memory else len(pages)
+    for start in range(0, len(pages), max(step, 1)):
+        yield from with_bodies(session, pages.slice(start, step), _PAGES_A_TASK)
 
 
 def pages_at(session: Session, urls: list[str]) -> Iterator[pa.RecordBatch]:
