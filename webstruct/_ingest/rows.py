@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping
 from datetime import datetime
-from functools import partial
 
 import pyarrow as pa
 
@@ -81,12 +80,9 @@ class Rows:
         self.pages = 0
         self.filtered = 0
         self._rows: dict[str, list[tuple[object, ...]]] = {name: [] for name in _SCHEMAS}
-        self._compress = partial(
-            zstd.ZstdCompressor(_ZSTD_LEVEL).compress, mode=zstd.ZstdCompressor.FLUSH_FRAME
-        )
         self._urls = _UrlIds()
         self._parsed: dict[int, Page] = {}
-        self._digests: set[str] = set()
+        self._bodies: dict[str | None, bytes] = {}
         self._host_edges: Counter[tuple[int, int, int, datetime | None]] = Counter()
         self._limits_key = "" if options.limits == Limits() else repr(options.limits)
 
@@ -154,10 +150,8 @@ class Rows:
 
     def add_page(self, key: int, url: str, capture: Capture) -> Page:
         """Parse a page, and keep its HTML, unless this batch has them already."""
-        digest = capture.digest
-        if self.options.html and capture.body is not None and digest not in self._digests:
-            self._digests.add(digest or "")
-            self._rows["html"].append((digest, self._compress(capture.body)))
+        if self.options.html and capture.body is not None:
+            self._bodies.setdefault(capture.digest, capture.body)
         if key not in self._parsed:
             self._parsed[key] = self._parse(key, url, capture)
         return self._parsed[key]
@@ -194,6 +188,11 @@ class Rows:
 
     def tables(self) -> dict[str, pa.Table]:
         """The batch, by table name."""
+        packer = zstd.ZstdCompressor(_ZSTD_LEVEL)
+        self._rows["html"] = [
+            (digest, packer.compress(body, packer.FLUSH_FRAME))
+            for digest, body in self._bodies.items()
+        ]
         self._rows["listed_edges"] = [(*edge, n) for edge, n in self._host_edges.items()]
         self._rows["parses"] = [
             (

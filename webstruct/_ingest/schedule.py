@@ -9,11 +9,11 @@ from functools import partial
 from itertools import pairwise
 from typing import Any, Protocol, TypeVar
 
-from webstruct._archive.model import Capture, Position, Problem
+from webstruct._archive.model import Position
 from webstruct._archive.parts import Part
 from webstruct._errors import InputError
 from webstruct._ingest.options import Options
-from webstruct._ingest.tasks import Batch, ParseItems, ReadRange, Task, warm_up, weight
+from webstruct._ingest.tasks import Batch, ReadRange, Task, warm_up
 from webstruct._pool import Pool, WorkerDied
 from webstruct._store.sources import Source
 
@@ -81,7 +81,7 @@ class LocalRunner:
 
     def catch_up(self, task: ReadRange) -> Iterator[Batch]:
         """Read a range that can't be split here, and let the workers parse it."""
-        return self.in_order(_feed(task))
+        return self.in_order(task.pieces(_FEED_BYTES))
 
     def cancel(self, future: Future[Batch]) -> None:
         future.cancel()
@@ -119,27 +119,6 @@ def ahead(runner: Runner, submit: Callable[[T], R], tasks: Iterable[T]) -> Itera
             yield pending.popleft()
     while pending:
         yield pending.popleft()
-
-
-def _feed(task: ReadRange) -> Iterator[ParseItems]:
-    with task.reader() as reader:
-        records, full, filtered = iter(reader), True, 0
-        while full:
-            chunk: list[Capture | Problem] = []
-            size, full = 0, False
-            for items in records:
-                chunk += items
-                size += weight(items)
-                if full := size >= _FEED_BYTES:
-                    break
-            yield ParseItems(
-                options=task.options,
-                source_id=task.source_id,
-                items=chunk,
-                next=reader.next,
-                filtered=reader.filtered - filtered,
-            )
-            filtered = reader.filtered
 
 
 def read(

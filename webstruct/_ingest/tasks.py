@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from operator import call
 from typing import Any
 
 import pyarrow as pa
@@ -50,7 +51,7 @@ def warm_up() -> None:
     domain_of("example.org")
 
 
-def weight(items: list[Capture | Problem]) -> int:
+def _weight(items: list[Capture | Problem]) -> int:
     """About how many bytes a record's items hold."""
     return sum(
         _ROW_BYTES + len(item.body or b"") + (len(repr(item.wat)) if item.wat else 0)
@@ -72,34 +73,39 @@ class ReadRange(Task):
     stop: int | None
     exact: bool
 
-    def reader(self) -> Reader:
+    def pieces(self, most_bytes: int) -> Iterator["ParseItems"]:
+        """The whole range, read but not parsed, in pieces that end once they have this weight."""
         wanted = self.options.wants if self.options.filters_urls else None
         limits = self.options.limits
-        return Reader(
+        with Reader(
             self.part, limits, self.start, exact=self.exact, stop=self.stop, wanted=wanted
-        )
-
-    def batches(self) -> Iterator[Batch]:
-        """The whole range, in batches of bounded size."""
-        with self.reader() as reader:
+        ) as reader:
             records = iter(reader)
             first, full = self.start if self.exact else reader.first, True
             while full:
-                rows, size, filtered, full = (
-                    Rows(self.options, self.unparsable),
-                    0,
-                    reader.filtered,
-                    False,
-                )
+                piece: list[Capture | Problem] = []
+                size, filtered, full = 0, reader.filtered, False
                 for items in records:
-                    for item in items:
-                        rows.add(self.source_id, item)
-                    size += weight(items)
-                    if full := size >= BATCH_BYTES:
+                    piece += items
+                    size += _weight(items)
+                    if full := size >= most_bytes:
                         break
-                filtered = rows.filtered + reader.filtered - filtered
-                yield Batch(rows.tables(), first, reader.next, rows.pages, filtered)
+                yield ParseItems(
+                    options=self.options,
+                    unparsable=self.unparsable,
+                    source_id=self.source_id,
+                    items=piece,
+                    first=first,
+                    next=reader.next,
+                    filtered=reader.filtered - filtered,
+                )
                 first = reader.next
+
+    def batches(self) -> Iterator[Batch]:
+        """The whole range, in batches of bounded size."""
+        # To read a batch and then parse it is 7% faster than to take turns, which spoils the
+        # processor's caches.
+        return map(call, self.pieces(BATCH_BYTES))
 
     def __call__(self) -> Batch:
         return next(self.batches())
@@ -107,10 +113,11 @@ class ReadRange(Task):
 
 @dataclass(frozen=True, kw_only=True)
 class ParseItems(Task):
-    """Parse what another process read, as for a file that is one gzip stream."""
+    """Parse what has been read: by this worker, or for one long gzip stream by the parent."""
 
     source_id: int
     items: list[Capture | Problem]
+    first: Position | None
     next: Position | None
     filtered: int
 
@@ -118,7 +125,8 @@ class ParseItems(Task):
         rows = Rows(self.options, self.unparsable)
         for item in self.items:
             rows.add(self.source_id, item)
-        return Batch(rows.tables(), None, self.next, rows.pages, self.filtered + rows.filtered)
+        filtered = self.filtered + rows.filtered
+        return Batch(rows.tables(), self.first, self.next, rows.pages, filtered)
 
 
 @dataclass(frozen=True, kw_only=True)
