@@ -5,12 +5,14 @@ import sys
 from contextlib import contextmanager
 
 import duckdb
+import pyarrow as pa
 import pytest
 
 import webstruct
 from tests.crawls import TABLES, dump, page, rows
 from tests.warcs import write
 from webstruct._store import schema
+from webstruct._store.session import Session
 
 HOLD = "import duckdb, sys; c = duckdb.connect(sys.argv[1], %s); print(flush=True); input()"
 
@@ -90,3 +92,12 @@ def test_results_go_to_notebooks(samples):
     assert table.to_pandas()["url"].tolist() == table.to_polars()["url"].to_list() == table["url"]
     assert len(table) == table.to_arrow().num_rows == 19
     assert "<script>" not in table._repr_html_()
+
+
+def test_a_long_transaction_does_not_keep_the_batches_that_it_loaded(samples):
+    with Session(samples.path, write=True) as session, session.transaction():
+        before = pa.total_allocated_bytes()
+        for number in range(20):
+            session.insert("_ws.aliases", pa.table({"url_id": pa.repeat(number, 10_000)}))
+        assert pa.total_allocated_bytes() - before < 5 * 80_000
+        assert session.value("SELECT count(*) FROM _ws.aliases WHERE url_id = 19") == 10_000

@@ -98,9 +98,11 @@ class Session:
 
     def insert(self, table: str, rows: pa.Table) -> None:
         """Append to a table, matching columns by name."""
-        if rows.num_rows:
-            with self.using(_rows=rows):
-                self.execute(f"INSERT INTO {table} BY NAME FROM _rows")
+        # DuckDB finds this variable by its name. It would keep a registered table until the commit.
+        _webstruct_rows = rows
+        if _webstruct_rows.num_rows:
+            sql = self._redirect(f"INSERT INTO {table} BY NAME FROM _webstruct_rows")
+            self.connection.execute(sql)
 
     @contextmanager
     def threads(self, count: int) -> Iterator[None]:
