@@ -101,3 +101,21 @@ def test_a_long_transaction_does_not_keep_the_batches_that_it_loaded(samples):
             session.insert("_ws.aliases", pa.table({"url_id": pa.repeat(number, 10_000)}))
         assert pa.total_allocated_bytes() - before < 5 * 80_000
         assert session.value("SELECT count(*) FROM _ws.aliases WHERE url_id = 19") == 10_000
+
+
+@pytest.mark.parametrize("here", [False, True], ids=["another process", "this process"])
+def test_an_earlier_release_s_file_is_read_while_it_can_t_be_upgraded(samples, here):
+    expected = samples.report("host-links").to_arrow()
+    with duckdb.connect(samples.path) as plain:
+        plain.execute("DROP MACRO TABLE edges_across; UPDATE _ws.views SET digest = 'earlier'")
+        plain.execute("CREATE TABLE mine AS SELECT 7 AS n")
+    reader = (duckdb.connect if here else held)(samples.path, read_only=True)
+    with reader, pytest.warns(webstruct.WebstructWarning) as warned:
+        assert samples.report("host-links").to_arrow() == expected
+        assert rows(samples, "FROM mine") == [(7,)]
+        assert len(samples.tree("www.northfield.example")) > 100
+        assert len(samples.classify()) > 100
+        start = "https://www.northfield.example/"
+        assert len(samples.replay_focus(start, keywords="birds", budget=5)) == 5
+    assert "from an earlier release" in str(warned[0].message)
+    assert samples.report("host-links").to_arrow() == expected

@@ -2,11 +2,13 @@
 
 import os
 import re
+import warnings
+from contextlib import suppress
 from pathlib import Path
 
 import duckdb
 
-from webstruct._errors import DatabaseError
+from webstruct._errors import DatabaseError, WebstructWarning
 from webstruct._store import schema
 
 _NEW_FILE = {
@@ -15,6 +17,7 @@ _NEW_FILE = {
     # Each checkpoint leaves a part-filled block for each column, so the default wastes 5%.
     "default_block_size": str(2**16),
 }
+_SETTINGS = "SET autoinstall_known_extensions = false; SET enable_progress_bar = false"
 
 
 class NotWritable(DatabaseError):
@@ -38,8 +41,22 @@ def connect(path: Path, *, write: bool) -> duckdb.DuckDBPyConnection:
     try:
         connect(path, write=True).close()
     except NotWritable as error:
-        raise DatabaseError(f"The database needs a one-time upgrade, but {error}") from None
+        return _without_upgrade(path, error)
     return _open(path, write=False)
+
+
+def _without_upgrade(path: Path, obstacle: NotWritable) -> duckdb.DuckDBPyConnection:
+    """Views hold no data, so a file that lacks only new views can be read through copies."""
+    connection = duckdb.connect()
+    quoted = str(path.absolute()).replace("'", "''")
+    with suppress(duckdb.Error):
+        connection.execute(f"{_SETTINGS}; ATTACH '{quoted}' AS stored (READ_ONLY)")
+        if schema.lay_views_over(connection, "stored"):
+            message = f"The database is from an earlier release, and is only read, as {obstacle}"
+            warnings.warn(message, WebstructWarning, stacklevel=2)
+            return connection
+    connection.close()
+    raise DatabaseError(f"The database needs a one-time upgrade, but {obstacle}") from None
 
 
 def check(path: Path) -> None:
@@ -93,7 +110,7 @@ def _open(path: Path, *, write: bool) -> duckdb.DuckDBPyConnection:
         ) from None
     except duckdb.Error as error:
         raise _explain(path, error) from None
-    connection.execute("SET autoinstall_known_extensions = false; SET enable_progress_bar = false")
+    connection.execute(_SETTINGS)
     if write:
         # Merging row groups rewrites the stored HTML again and again, and leaves holes in the file.
         connection.execute("SET max_vacuum_tasks = 0")

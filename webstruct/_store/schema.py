@@ -43,6 +43,28 @@ def is_current(connection: duckdb.DuckDBPyConnection, path: Path) -> bool:
     return len(applied) == len(known) and views == [(_views_digest(),)]
 
 
+def lay_views_over(connection: duckdb.DuckDBPyConnection, stored: str) -> bool:
+    """In an empty database, make today's views of an attached one. False if it lacks tables."""
+    applied = connection.execute(f"SELECT name FROM {stored}._ws.migrations").fetchall()
+    if len(applied) < len(scripts("migrations")):
+        return False
+    connection.execute("CREATE SCHEMA _ws")
+    tables = (
+        "SELECT table_name FROM duckdb_tables() WHERE database_name = ? AND schema_name = '_ws'"
+    )
+    for (name,) in connection.execute(tables, [stored]).fetchall():
+        # Focused crawls fetch these two tables' rows by number.
+        columns = "*, rowid" if name in ("html", "parses") else "*"
+        if name.isidentifier():
+            connection.execute(
+                f"CREATE VIEW _ws.{name} AS SELECT {columns} FROM {stored}._ws.{name}"
+            )
+    for script in scripts("views").values():
+        connection.execute(script)
+    connection.execute(f"SET search_path = 'main,{stored}.main'")  # For the user's own tables.
+    return True
+
+
 def upgrade(connection: duckdb.DuckDBPyConnection) -> None:
     """Apply what the file lacks, all or nothing."""
     connection.execute("""
