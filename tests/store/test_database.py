@@ -119,3 +119,10 @@ def test_an_earlier_release_s_file_is_read_while_it_can_t_be_upgraded(samples, h
         assert len(samples.replay_focus(start, keywords="birds", budget=5)) == 5
     assert "from an earlier release" in str(warned[0].message)
     assert samples.report("host-links").to_arrow() == expected
+
+
+def test_queries_and_reports_keep_to_the_memory_given(samples, cli, tmp_path):
+    (tmp_path / "limit.sql").write_text(query := "SELECT current_setting('memory_limit') AS most")
+    for command, what in (("sql", query), ("report", tmp_path / "limit.sql")):
+        outcome = cli(command, samples.path, what, "--memory", "2GiB", "--format", "csv")
+        assert outcome.rows == [{"most": "1.0 GiB"}]

@@ -72,9 +72,8 @@ def ingest(
                 read.append(source)
                 yield part, source
 
-    with session.threads(
-        math.ceil(local.workers / _WORKERS_A_THREAD) if runner is local else cores()
-    ):
+    threads = math.ceil(local.workers / _WORKERS_A_THREAD) if runner is local else cores()
+    with session.threads(threads):
         for source, batch in schedule.read(runner, jobs(), options, total):
             if isinstance(batch, InputError):
                 failed.append(f"{batch} Run the same command again to continue it.")
