@@ -30,7 +30,8 @@ _PAGES_WITHOUT_WORKERS = 10_000
 """And as long as weighing this many pages, beside the largest site."""
 _PAGE_BYTES = 12_000
 """The memory that a loaded page takes, with about 25 links, and DuckDB's share for loading it."""
-_DEFAULT_MEMORY = 3 * 10**9
+_PART_BYTES = 3 * 10**9
+"""The memory for the sites that are loaded together, unless the user sets a limit."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def ensure_trees(
             variant = Variant("tree", _VERSION, {**asdict(settings), "sites": named})
     if not results.is_fresh(session, variant):
         wanted = find_scopes(session, None) if scopes is None else scopes
-        parts = _parts(wanted, (crawl._memory or _DEFAULT_MEMORY) // _PAGE_BYTES)
+        parts = _parts(wanted, (crawl._memory or _PART_BYTES) // _PAGE_BYTES)
         tables: list[pa.Table] = []
         for number, part in enumerate(parts, 1):
             label = f", part {number} of {len(parts)}" if len(parts) > 1 else ""

@@ -66,7 +66,7 @@ def parse_fields(header: bytes) -> Fields:
 
 
 def _split(header: bytes) -> list[tuple[str, str]]:
-    """Names and values. Nearly all headers are plain, and split in a third of warcio's time."""
+    """Names and values. Nearly all headers are plain, and split in under half warcio's time."""
     if plain := _PLAIN_HEADER.fullmatch(header):
         lines = [line.partition(":") for line in plain[1].decode().splitlines()]
         return [(name, value.strip()) for name, _, value in lines]

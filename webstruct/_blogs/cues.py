@@ -12,7 +12,7 @@ _UNSPACED = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
 
 def words_of(text: str) -> list[str]:
     """The runs of letters."""
-    if text.isascii():  # Three times as fast.
+    if text.isascii():  # Several times as fast.
         return text.encode().translate(_ASCII_LETTERS).decode().split()
     return _WORD.findall(text)
 

@@ -25,10 +25,14 @@ def _views_digest() -> str:
     return hashlib.sha256("".join(scripts("views").values()).encode()).hexdigest()
 
 
+def _applied(connection: duckdb.DuckDBPyConnection, schema: str = "_ws") -> set[str]:
+    return {n for (n,) in connection.execute(f"SELECT name FROM {schema}.migrations").fetchall()}
+
+
 def is_current(connection: duckdb.DuckDBPyConnection, path: Path) -> bool:
     """Whether the file needs no upgrade. Raises if it is not ours, or is from a newer release."""
     try:
-        applied = {n for (n,) in connection.execute("SELECT name FROM _ws.migrations").fetchall()}
+        applied = _applied(connection)
     except (duckdb.CatalogException, duckdb.BinderException):
         raise DatabaseError(
             f"{path} is a database that webstruct did not make. Name another file."
@@ -45,8 +49,7 @@ def is_current(connection: duckdb.DuckDBPyConnection, path: Path) -> bool:
 
 def lay_views_over(connection: duckdb.DuckDBPyConnection, stored: str) -> bool:
     """In an empty database, make today's views of an attached one. False if it lacks tables."""
-    applied = connection.execute(f"SELECT name FROM {stored}._ws.migrations").fetchall()
-    if len(applied) < len(scripts("migrations")):
+    if len(_applied(connection, f"{stored}._ws")) < len(scripts("migrations")):
         return False
     connection.execute("CREATE SCHEMA _ws")
     tables = (
@@ -73,7 +76,7 @@ def upgrade(connection: duckdb.DuckDBPyConnection) -> None:
         CREATE TABLE IF NOT EXISTS _ws.migrations (version INTEGER, name VARCHAR);
         CREATE OR REPLACE TABLE _ws.views (digest VARCHAR);
     """)
-    applied = {n for (n,) in connection.execute("SELECT name FROM _ws.migrations").fetchall()}
+    applied = _applied(connection)
     for name, script in scripts("migrations").items():
         if name not in applied:
             connection.execute(script)

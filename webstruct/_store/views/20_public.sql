@@ -45,7 +45,7 @@ FROM _ws.arcs_between(since, until)
 JOIN _ws.urls s ON s.url_id = from_id
 JOIN _ws.urls t ON t.url_id = to_id;
 
--- It counts by number, which is three times as fast as joining edges by their URLs.
+-- It counts by number, which is several times as fast as joining edges by their URLs.
 CREATE OR REPLACE MACRO edges_across(source_nodes, target_nodes, since, until) AS TABLE
 WITH _named AS MATERIALIZED (
     SELECT url, node, true AS is_source FROM query_table(source_nodes)
